@@ -14,6 +14,7 @@ from bert_course.chapters.ch22.own_work import unknown_rate
 from bert_course.recipes.plans.rows import (
     BERT_TINY,
     CHINESE_BERT,
+    CROSS_ENCODER,
     DISTILBERT,
     DISTILBERT_SQUAD,
     SENTENCE_ENCODER,
@@ -54,7 +55,8 @@ def make_plan(
     texts = [
         " ".join(job.texts(one)) for one in random.Random(0).sample(train, min(len(train), 300))
     ]
-    candidates, why = ([start], "You named it.") if start else _candidates(job, texts)
+    are_pairs = bool(getattr(train[0], "pair", None))
+    candidates, why = ([start], "You named it.") if start else _candidates(job, texts, are_pairs)
     reasons = [why]
     for name in candidates:
         tokenizer, config = (
@@ -80,7 +82,7 @@ def make_plan(
     return Plan(name, fitting, checks + fitting * len(train) * each, reasons)
 
 
-def _candidates(job: Job, texts: Sequence[str]) -> tuple[list[str], str]:
+def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[str], str]:
     """From the best and slowest to the quickest."""
     if current_size().name == "smoke":
         return [BERT_TINY], "The smoke size downloads nothing larger."
@@ -88,6 +90,8 @@ def _candidates(job: Job, texts: Sequence[str]) -> tuple[list[str], str]:
         return [CHINESE_BERT], "The text is Chinese, which English models cannot read."
     if isinstance(job, Answer):
         return [DISTILBERT_SQUAD, BERT_TINY], "A model that can already answer needs few questions."
+    if are_pairs:
+        return [CROSS_ENCODER, BERT_TINY], "A model that already compares texts needs few pairs."
     smaller = [DISTILBERT, SENTENCE_ENCODER, BERT_TINY]
     if isinstance(job, Tag) and any(text != text.lower() for text in texts):
         return [CASED_BERT, *smaller], "Capitals help a tagger, so a cased model comes first."
