@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import mean, pstdev
 from typing import Any, Self
 
 import torch
@@ -18,6 +19,8 @@ from helpers.tasks.fitting import BATCH_SIZE, choose_settings, rare_repeats
 from helpers.tasks.inputs import Text, checked_examples, checked_texts, require_trained_on
 from helpers.tasks.regression import regression_loss, regression_scores, standard_units
 from helpers.tasks.task import Task, require_finite, spread_sample, warn_of_collapse
+
+MOST_SPREADS_OFF = 10
 
 
 class Classifier(Task):
@@ -73,10 +76,10 @@ class Classifier(Task):
         config, [(commonest, _)] = self.model.bert.config, Counter(truth).most_common(1)
         rare = [i for i, label in enumerate(truth) if label != commonest]
         repeats = rare_repeats(len(rare), len(truth)) if epochs is None and not regression else 1
-        settings = choose_settings(
-            config, len(rare), epochs, learning_rate, head_rate, batch_size, seed, repeats
-        )
-        is_new = not (self.regression if regression else set(truth) <= set(self.labels))
+        given = epochs, learning_rate, head_rate, batch_size, seed
+        settings = choose_settings(config, len(rare), *given, repeats, reads_cls=True)
+        encodings = self._encode(texts)
+        is_new = not self._head_suits(encodings, truth, regression)
         labels = (["score"] if regression else sorted(set(truth))) if is_new else self.labels
         if dev is not None:
             dev_texts, dev_truth = checked_examples(dev, regression, "dev example")
@@ -87,7 +90,6 @@ class Classifier(Task):
             scores = self._scores(self._answers(dev_encodings), dev_truth)
             return scores["spearman" if regression else "macro_f1"]
 
-        encodings = self._encode(texts)
         with self._fitting(settings["seed"], None if dev is None else score) as dev_score:
             if is_new:
                 device = self.model.classifier.weight.device
@@ -105,6 +107,15 @@ class Classifier(Task):
         # A run that collapsed is reported now, since the user may never call `evaluate`.
         self._judge(spread_sample(encodings), spread_sample(truth))
         return self
+
+    def _head_suits(self, encodings: Sequence[Any], truth: Sequence[Any], regression: bool) -> bool:
+        if not regression:
+            return set(truth) <= set(self.labels)
+        if not self.regression:
+            return False
+        # A head that scores in other units is further from the labels than training can move it.
+        said = self._answers(encodings[:BATCH_SIZE])
+        return mean(abs(a - b) for a, b in zip(said, truth)) < MOST_SPREADS_OFF * pstdev(truth)
 
     def predict(self, texts: Iterable[Any]) -> list[Any]:
         """The label of each text, or in a regression its score. A pair is a tuple of strings."""

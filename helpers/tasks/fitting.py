@@ -17,6 +17,7 @@ HEAD_FACTOR = 30  # the head starts from nothing, so it learns this much faster 
 FEWEST_EPOCHS, MOST_EPOCHS = 3, 20
 ENOUGH_SIGHTS = 3000  # of informative examples, for a model 128 wide
 MOST_REPEATS = 6
+GENTLE_RATE, GENTLE_HEAD_RATE = 2.5e-5, 2e-4
 
 
 class Settings(TypedDict):
@@ -47,19 +48,24 @@ def choose_settings(
     batch_size: Any = BATCH_SIZE,
     seed: Any = 0,
     repeats: int = 1,
+    reads_cls: bool = False,
 ) -> Settings:
     """Check the settings that are given, and choose those that are None.
 
     `informative` counts the examples that hold anything but the commonest label. The fewer there
     are, the more epochs it takes. A wider model needs fewer steps, and a lower rate: 3e-4 for
-    BERT-Tiny and 5e-5 for BERT-Base. A given `learning_rate` serves the head too, unless
-    `head_rate` is given.
+    BERT-Tiny and 5e-5 for BERT-Base. A head that `reads_cls` of a model as large as BERT-Base is
+    unsteady at those rates, and gets gentler ones. A given `learning_rate` serves the head too,
+    unless `head_rate` is given.
     """
     if epochs is None:
         sights = ENOUGH_SIGHTS * math.sqrt(128 / config.width)
         sights_of_each = min(sights / max(informative, 1), MOST_EPOCHS)
         epochs = max(math.ceil(sights_of_each / repeats), FEWEST_EPOCHS)
-    if learning_rate is None:
+    if learning_rate is None and reads_cls and config.layers >= 12 and config.width >= 768:
+        learning_rate = GENTLE_RATE
+        head_rate = GENTLE_HEAD_RATE if head_rate is None else head_rate
+    elif learning_rate is None:
         learning_rate = 3e-4 * 128 / config.width
         head_rate = HEAD_FACTOR * learning_rate if head_rate is None else head_rate
     head_rate = learning_rate if head_rate is None else head_rate

@@ -12,7 +12,6 @@ from scipy.stats import spearmanr
 from bert_course.chapters.ch22.job_baselines import closest_sentence, tfidf_predictions
 from bert_course.chapters.ch22.splits import fingerprint
 from bert_course.experiments.few_labels import tag_score
-from bert_course.recipes.plans.rows import CROSS_ENCODER
 from helpers.data import read_conll, read_examples, read_squad
 from helpers.data.columns import NUMBER
 from helpers.data.reading import Reading
@@ -103,10 +102,7 @@ class Classify(Job):
         return SkewedClassify() if is_skewed else self
 
     def fit(self, start: str | Path, items: Items, device: str, **settings: Any) -> Any:
-        model = self.model.from_pretrained(start, device=device)
-        if start == CROSS_ENCODER:
-            model.labels = []  # a new head: the old one scores relevance, in its own units
-        return model.fit(items, regression=self.regression, **settings)
+        return super().fit(start, items, device, regression=self.regression, **settings)
 
     def baselines(self, train: Items, test: Items) -> dict[str, Items]:
         commonest = [next(iter(self.label_counts(train)))] * len(test)

@@ -3,8 +3,9 @@ import warnings
 import pytest
 import torch
 
+from helpers.models import BertConfig
 from helpers.tasks import Classifier, Tagger, classifier, tagging
-from helpers.tasks.fitting import undone_on_error
+from helpers.tasks.fitting import choose_settings, undone_on_error
 
 
 @pytest.mark.parametrize(("error", "kept"), [(ValueError, 1), (KeyboardInterrupt, 2)])
@@ -15,6 +16,20 @@ def test_an_error_undoes_training_but_an_interruption_does_not(error, kept):
         torch.nn.init.constant_(model.weight, 2)
         raise error
     assert model.weight.item() == kept
+
+
+@pytest.mark.parametrize(
+    ("layers", "given", "rates"),
+    [
+        (12, {"reads_cls": True}, (2.5e-5, 2e-4)),
+        (12, {"reads_cls": True, "learning_rate": 1e-4}, (1e-4, 1e-4)),
+        (12, {}, (5e-5, 1.5e-3)),
+        (6, {"reads_cls": True}, (5e-5, 1.5e-3)),
+    ],
+)
+def test_only_a_large_classifier_gets_the_gentle_rates(layers, given, rates):
+    chosen = choose_settings(BertConfig(100, width=768, layers=layers), 500, **given)
+    assert (chosen["learning_rate"], chosen["head_rate"]) == pytest.approx(rates)
 
 
 @pytest.mark.parametrize(("given", "epochs", "rare_shown"), [({}, 4, 18), ({"epochs": 2}, 2, 3)])

@@ -70,6 +70,13 @@ def test_it_reloads_and_a_second_fit_goes_on_from_its_head(fitted, saved):
     assert again.predict(PAIRS) == pytest.approx(fitted.predict(PAIRS), abs=1e-3)
 
 
+@pytest.mark.parametrize(("factor", "shift"), [(1, 2000), (1e-4, 0)])
+def test_a_head_in_other_units_is_replaced(saved, factor, shift):
+    rows = relabelled(lambda stars: factor * stars + shift)
+    predicted = load(saved).fit(rows, **SETTINGS).predict(PAIRS)
+    assert (np.array(predicted) - shift) / factor == pytest.approx(TRUTH, abs=0.5)
+
+
 def test_the_head_changes_kind_when_asked(saved):
     model = load(saved).fit(relabelled(str), regression=False, **SETTINGS)
     assert model.predict(PAIRS) == list(map(str, TRUTH))

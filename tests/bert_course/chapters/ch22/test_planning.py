@@ -41,12 +41,6 @@ def test_the_model_follows_the_language_and_the_task(laptop):
     assert make_plan(JOBS["classify"], pairs, [], 20).start == planning.CROSS_ENCODER
 
 
-def test_the_start_for_pairs_learns_scores_far_from_its_own():
-    pairs = [Example("a film", word, str(2000 + i)) for i, word in enumerate(["old", "new"])]
-    model = JOBS["regress"].fit(planning.CROSS_ENCODER, pairs * 8, "cpu", epochs=10)
-    assert model.predict(pairs) == pytest.approx([2000, 2001], abs=0.5)
-
-
 def test_a_rare_label_changes_the_measure():
     skewed = [one._replace(label="-") for one in REVIEWS[:450]] + REVIEWS[450:]
     job = JOBS["classify"].measured_on(skewed)
