@@ -49,7 +49,7 @@ class Plan(NamedTuple):
 def make_plan(
     job: Job, train: Sequence[Any], dev: Sequence[Any], minutes: float, start: str = ""
 ) -> Plan:
-    """The best candidate that gets at least two epochs in the time, or else the quickest."""
+    """The best candidate that gets enough epochs in the time, or else the quickest."""
     if not isinstance(minutes, int | float) or not minutes > 0:
         raise ValueError(f"MINUTES must be a number above 0, not {minutes!r}.")
     texts = [
@@ -70,14 +70,18 @@ def make_plan(
         epochs = choose_settings(config, informative, repeats=repeats)["epochs"]
         in_full = checks + epochs * (len(train) + informative * (repeats - 1)) * each
         fitting = min(int((minutes - checks) / (len(train) * each)), epochs * repeats)
-        if in_full <= minutes or fitting >= 2 or name == candidates[-1]:
+        # A run that is cut short repeats nothing, and a rare label is learned late in it.
+        fewest = max(choose_settings(config, informative)["epochs"] // 2, 2) if repeats > 1 else 2
+        if in_full <= minutes or fitting >= fewest or name == candidates[-1]:
             break
         reasons.append(f"{name} should be better, but needs about {in_full:.0f} min.")
     if unreadable := _unreadable(tokenizer, texts):
         reasons.append(f"{unreadable} Set START to a BERT for your language.")
     if in_full <= minutes:
         return Plan(name, None, in_full, reasons)
-    fitting = max(fitting, 1)
+    if fitting < 1:
+        fitting = 1
+        reasons.append("Even one epoch takes longer than MINUTES. Fewer examples would be quicker.")
     reasons.append(f"For time, it gets {fitting} epoch(s). In full it needs {in_full:.0f} min.")
     return Plan(name, fitting, checks + fitting * len(train) * each, reasons)
 
@@ -89,7 +93,8 @@ def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[s
     if is_chinese(" ".join(texts)):
         return [CHINESE_BERT], "The text is Chinese, which English models cannot read."
     if isinstance(job, Answer):
-        return [DISTILBERT_SQUAD, BERT_TINY], "A model that can already answer needs few questions."
+        # No quicker one follows: after 500 questions, BERT-Tiny is still behind the baseline.
+        return [DISTILBERT_SQUAD], "A model that can already answer needs few questions."
     if are_pairs:
         return [CROSS_ENCODER, BERT_TINY], "A model that already compares texts needs few pairs."
     smaller = [DISTILBERT, SENTENCE_ENCODER, BERT_TINY]

@@ -1,6 +1,7 @@
 import pytest
 
 from bert_course.chapters.ch22 import JOBS, job_for, make_plan, planning, sample_file, verdict
+from helpers.data import read_squad
 from helpers.data.examples import Example, Sentence
 
 REVIEWS = [Example(f"A fine film, number {i}.", None, "+-"[i % 2]) for i in range(500)]
@@ -39,6 +40,19 @@ def test_the_model_follows_the_language_and_the_task(laptop):
     assert make_plan(JOBS["tag"], names, [], 20).start == planning.CASED_BERT
     pairs = [one._replace(pair="A good film.") for one in REVIEWS]
     assert make_plan(JOBS["classify"], pairs, [], 20).start == planning.CROSS_ENCODER
+
+
+def test_a_rare_label_gets_a_smaller_model_rather_than_a_short_run(laptop):
+    skewed = [one._replace(label="-") for one in REVIEWS[:450]] + REVIEWS[450:]
+    usual, rare = (make_plan(JOBS["classify"], rows, [], 3.5) for rows in (REVIEWS, skewed))
+    assert (usual.start, usual.epochs) == (planning.DISTILBERT, 3)
+    assert (rare.start, rare.epochs) == (planning.SENTENCE_ENCODER, None)
+
+
+def test_questions_keep_the_model_that_can_answer_and_are_told_of_the_time(laptop):
+    plan = make_plan(JOBS["answer"], read_squad(sample_file("answer")), [], 0.001)
+    assert (plan.start, plan.epochs) == (planning.DISTILBERT_SQUAD, 1)
+    assert "longer than MINUTES" in str(plan)
 
 
 def test_a_rare_label_changes_the_measure():
