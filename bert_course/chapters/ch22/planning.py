@@ -32,6 +32,7 @@ CASED_BERT = "google-bert/bert-base-cased"
 MOST_UNKNOWN = 5  # per cent of pieces
 MOST_PIECES_A_WORD = 1.8  # English needs about 1.3
 OVERHEAD = 1.3  # padding, the embeddings and the head
+ENOUGH_FOR_ONE_EPOCH = 2000  # examples
 CHECKS = 10  # how often `fit` scores the validation set
 
 
@@ -70,8 +71,9 @@ def make_plan(
         epochs = choose_settings(config, informative, repeats=repeats)["epochs"]
         in_full = checks + epochs * (len(train) + informative * (repeats - 1)) * each
         fitting = min(int((minutes - checks) / (len(train) * each)), epochs * repeats)
-        # A run that is cut short repeats nothing, and a rare label is learned late in it.
-        fewest = max(choose_settings(config, informative)["epochs"] // 2, 2) if repeats > 1 else 2
+        fewest = 1 if len(train) >= ENOUGH_FOR_ONE_EPOCH else 2
+        if repeats > 1:  # a run that is cut short repeats nothing, and learns a rare label late
+            fewest = max(choose_settings(config, informative)["epochs"] // 2, 2)
         if in_full <= minutes or fitting >= fewest or name == candidates[-1]:
             break
         reasons.append(f"{name} should be better, but needs about {in_full:.0f} min.")

@@ -55,6 +55,11 @@ def test_questions_keep_the_model_that_can_answer_and_are_told_of_the_time(lapto
     assert "longer than MINUTES" in str(plan)
 
 
+def test_with_many_examples_one_epoch_keeps_the_larger_model(laptop):
+    plan = make_plan(JOBS["classify"], REVIEWS * 10, [], 12)
+    assert (plan.start, plan.epochs) == (planning.DISTILBERT, 1)
+
+
 def test_a_rare_label_changes_the_measure():
     skewed = [one._replace(label="-") for one in REVIEWS[:450]] + REVIEWS[450:]
     job = JOBS["classify"].measured_on(skewed)
