@@ -13,11 +13,15 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import torch
+
 from bert_course import datasets
 from bert_course.chapters.ch22.jobs import JOBS
 from bert_course.chapters.ch22.planning import make_plan
 from bert_course.recipes.sizes import current_size
-from helpers.tasks.fitting import HEAD_FACTOR, choose_settings
+from bert_course.startup import quicken_the_cpu
+from helpers.tasks import Classifier
+from helpers.tasks.fitting import choose_settings
 
 VALIDATION, TEST = 100, 500
 # Each set's task, its loader, and the names of the parts to learn from and to score on.
@@ -66,10 +70,12 @@ def row(name: str, examples: int, minutes: float, by_hand: bool) -> list[str]:
     spent, score = (time.perf_counter() - started) / 60, job.score(job.predict(model, test), test)
     baseline = max(job.score(said, test) for said in job.baselines(train, test).values())
     cells = [name, f"{len(train):,}", job.measure, plan.start.rpartition("/")[2]]
-    cells += [f"{plan.minutes:.1f}", f"{spent:.1f}", f"{baseline:.1f}", f"{score:.1f}"]
+    cells += [str(torch.get_num_threads())]
+    cells += [f"{number:.1f}" for number in (plan.minutes, spent, baseline, score)]
     if by_hand:
-        usual = choose_settings(model.model.bert.config, 1)["learning_rate"]
-        others = [fit(learning_rate=f * usual, head_rate=HEAD_FACTOR * usual) for f in (1 / 3, 3)]
+        usual = choose_settings(model.model.bert.config, 1, reads_cls=job.model is Classifier)
+        rate, head_rate = usual["learning_rate"], usual["head_rate"]
+        others = [fit(learning_rate=factor * rate, head_rate=head_rate) for factor in (1 / 3, 3)]
         best = max([model, *others], key=lambda one: max(one.dev_scores))
         cells.append(f"{job.score(job.predict(best, test), test):.1f}")
     return cells
@@ -83,7 +89,8 @@ if __name__ == "__main__":
     parser.add_argument("--by-hand", action="store_true")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
-    header = "Set | Examples | Measure | Model | Estimate | Minutes | Baseline | Defaults"
+    quicken_the_cpu()
+    header = "Set | Examples | Measure | Model | Cores | Estimate | Minutes | Baseline | Defaults"
     print(f"| {header}{' | By hand' * given.by_hand} |")
     for one in given.sets:
         print(
