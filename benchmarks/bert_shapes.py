@@ -8,6 +8,7 @@ the score on the held-out ones.
 
 import argparse
 import time
+from typing import Any
 
 from bert_course.experiments.small_bert import pretrain
 from bert_course.recipes.own_bert import own_bert
@@ -18,7 +19,7 @@ from helpers.training.schedule import short_first
 VALIDATION, PAIRS = 500, 4096
 
 
-def row(steps: int, **changes: float) -> str:
+def row(steps: int, **changes: Any) -> str:
     recipe = own_bert(short_first(steps))
     tokenizer, documents, held_out, device = recipe.inputs()
     validation, started = documents[:VALIDATION], time.perf_counter()
