@@ -25,6 +25,7 @@ from helpers.models.bert import bert_block
 from helpers.models.checkpoints import Checkpoint
 from helpers.subwords import WordPiece
 from helpers.tasks.character_scores import is_chinese
+from helpers.tasks.early_stopping import LOOKS
 from helpers.tasks.fitting import BATCH_SIZE, choose_settings, rare_repeats
 from helpers.training import new_state
 
@@ -33,7 +34,6 @@ MOST_UNKNOWN = 5  # per cent of pieces
 MOST_PIECES_A_WORD = 1.8  # English needs about 1.3
 OVERHEAD = 1.3  # padding, the embeddings and the head
 ENOUGH_FOR_ONE_EPOCH = 2000  # examples
-CHECKS = 10  # how often `fit` scores the validation set
 
 
 class Plan(NamedTuple):
@@ -66,7 +66,7 @@ def make_plan(
         )
         length = min(mean(len(tokenizer.encode(text)) for text in texts), config.max_length)
         each = OVERHEAD * _minutes_a_step(config, round(length)) / BATCH_SIZE  # for one example
-        checks, informative = CHECKS * len(dev) * each / 3, job.informative(train)
+        checks, informative = LOOKS * len(dev) * each / 3, job.informative(train)
         repeats = 1 if isinstance(job, Regress) else rare_repeats(informative, len(train))
         epochs = choose_settings(config, informative, repeats=repeats)["epochs"]
         in_full = checks + epochs * (len(train) + informative * (repeats - 1)) * each
