@@ -1,5 +1,6 @@
 """What differs between the four kinds of labelled data, so that one lesson serves them all."""
 
+import random
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import spearmanr
 
+from bert_course.chapters.ch22.excerpts import around_the_answer
 from bert_course.chapters.ch22.job_baselines import closest_sentence, tfidf_predictions
 from bert_course.chapters.ch22.splits import fingerprint
 from bert_course.experiments.few_labels import tag_score
@@ -60,6 +62,10 @@ class Job(ABC):
     def measured_on(self, items: Items) -> "Job":
         """The same job, with a measure that suits these labels."""
         return self
+
+    def excerpts(self, items: Items) -> Items:
+        """The same items with less text to read, where that leaves their labels right."""
+        return items
 
     def fit(self, start: str | Path, items: Items, device: str, **settings: Any) -> Any:
         return self.model.from_pretrained(start, device=device).fit(items, **settings)
@@ -196,6 +202,10 @@ class Answer(Job):
     def label_counts(self, items: Items) -> dict[str, int]:
         lengths = Counter(min(len(bert_words(one.answers[0].text)), 5) for one in items)
         return {f"answers of length {n}{'+' * (n == 5)}": lengths[n] for n in sorted(lengths)}
+
+    def excerpts(self, items: Items) -> Items:
+        generator = random.Random(0)
+        return [around_the_answer(one, generator) for one in items]
 
     def predict(self, model: Any, items: Items) -> Items:
         return [found.text for found in model.predict_all(items)]

@@ -30,15 +30,20 @@ from helpers.tasks.fitting import BATCH_SIZE, choose_settings, rare_repeats
 from helpers.training import new_state
 
 CASED_BERT = "google-bert/bert-base-cased"
+MULTILINGUAL = "distilbert/distilbert-base-multilingual-cased"
+SAMPLED = 300  # items, from which the language and the length are judged
 MOST_UNKNOWN = 5  # per cent of pieces
 MOST_PIECES_A_WORD = 1.8  # English needs about 1.3
 OVERHEAD = 1.3  # padding, the embeddings and the head
-ENOUGH_FOR_ONE_EPOCH = 2000  # examples
+ENOUGH_SIGHTS = 2000  # of examples, after which a model beats the next smaller one
+ENOUGH_STEPS, SMALLEST_BATCH = 125, 4  # a short run takes smaller batches, to make more steps
+FEWEST_KEPT = 100
 
 
 class Plan(NamedTuple):
     start: str
-    epochs: int | None  # None leaves the choice to `fit`
+    train: Sequence[Any]  # all the training items, or as many as there is time for
+    settings: dict[str, Any]  # arguments of `fit`
     minutes: float
     reasons: list[str]
 
@@ -50,42 +55,52 @@ class Plan(NamedTuple):
 def make_plan(
     job: Job, train: Sequence[Any], dev: Sequence[Any], minutes: float, start: str = ""
 ) -> Plan:
-    """The best candidate that gets enough epochs in the time, or else the quickest."""
+    """The best candidate that sees enough examples in the time, or else the quickest."""
     if not isinstance(minutes, int | float) or not minutes > 0:
         raise ValueError(f"MINUTES must be a number above 0, not {minutes!r}.")
-    texts = [
-        " ".join(job.texts(one)) for one in random.Random(0).sample(train, min(len(train), 300))
-    ]
+    shuffled = random.Random(0).sample(train, len(train))
+    texts = [" ".join(job.texts(one)) for one in shuffled[:SAMPLED]]
     are_pairs = bool(getattr(train[0], "pair", None))
     candidates, why = ([start], "You named it.") if start else _candidates(job, texts, are_pairs)
-    reasons = [why]
+    reasons, informative = [why], job.informative(train)
+    repeats = 1 if isinstance(job, Regress) else rare_repeats(informative, len(train))
+    # A short run repeats nothing, so it takes more examples to meet a rare label as often.
+    enough = min(2 * len(train), ENOUGH_SIGHTS) * repeats
     for name in candidates:
-        tokenizer, config = (
-            WordPiece.from_pretrained(name),
-            Checkpoint(name, BertFamily.layouts).config,
-        )
-        length = min(mean(len(tokenizer.encode(text)) for text in texts), config.max_length)
-        each = OVERHEAD * _minutes_a_step(config, round(length)) / BATCH_SIZE  # for one example
-        checks, informative = LOOKS * len(dev) * each / 3, job.informative(train)
-        repeats = 1 if isinstance(job, Regress) else rare_repeats(informative, len(train))
+        tokenizer = WordPiece.from_pretrained(name)
+        config = Checkpoint(name, BertFamily.layouts).config
+        each = _minutes_an_example(job, shuffled, tokenizer, config)
         epochs = choose_settings(config, informative, repeats=repeats)["epochs"]
-        in_full = checks + epochs * (len(train) + informative * (repeats - 1)) * each
-        fitting = min(int((minutes - checks) / (len(train) * each)), epochs * repeats)
-        fewest = 1 if len(train) >= ENOUGH_FOR_ONE_EPOCH else 2
-        if repeats > 1:  # a run that is cut short repeats nothing, and learns a rare label late
-            fewest = max(choose_settings(config, informative)["epochs"] // 2, 2)
-        if in_full <= minutes or fitting >= fewest or name == candidates[-1]:
+        sights = epochs * (len(train) + informative * (repeats - 1))
+        in_full = (sights + LOOKS * len(dev) / 3) * each  # scoring costs a third of training
+        if min(in_full, enough * each) <= minutes or name == candidates[-1]:
             break
         reasons.append(f"{name} should be better, but needs about {in_full:.0f} min.")
-    if unreadable := _unreadable(tokenizer, texts):
-        reasons.append(f"{unreadable} Set START to a BERT for your language.")
+    if (unknown := unknown_rate(tokenizer, texts)) > MOST_UNKNOWN:
+        reasons.append(f"It cannot read {unknown:.0f}% of the text. Set START to a BERT that can.")
     if in_full <= minutes:
-        return Plan(name, None, in_full, reasons)
-    if fitting < 1:
-        fitting = 1
-        reasons.append("Even one epoch takes longer than MINUTES. Fewer examples would be quicker.")
-    reasons.append(f"For time, it gets {fitting} epoch(s). In full it needs {in_full:.0f} min.")
-    return Plan(name, fitting, checks + fitting * len(train) * each, reasons)
+        return Plan(name, train, {"dev": dev}, in_full, reasons)
+
+    reasons.append(f"In full it needs about {in_full:.0f} min.")
+    if (excerpts := job.excerpts(shuffled)) != shuffled:
+        each = _minutes_an_example(job, excerpts, tokenizer, config)
+        reasons.append("Long passages are cut down to the part around the answer.")
+    return _short_run(name, excerpts, epochs * repeats, each, minutes, reasons)
+
+
+def _short_run(
+    start: str, items: Sequence[Any], most_epochs: int, each: float, minutes: float, why: list[str]
+) -> Plan:
+    """It has no time to overfit, so none of its time goes on watching the validation set."""
+    kept = items[: max(int(minutes / each), FEWEST_KEPT)]
+    epochs = min(max(int(minutes / each / len(kept)), 1), most_epochs)
+    batch_size = min(max(epochs * len(kept) // ENOUGH_STEPS, SMALLEST_BATCH), BATCH_SIZE)
+    estimate = epochs * len(kept) * each
+    share = f"{len(kept):,} of the {len(items):,}" if len(kept) < len(items) else "all the"
+    why = [*why, f"For time, it gets {epochs} epoch(s) on {share} examples, and no early stopping."]
+    if estimate > minutes:
+        why.append("That is the shortest run worth making, and it takes longer than MINUTES.")
+    return Plan(start, kept, {"epochs": epochs, "batch_size": batch_size}, estimate, why)
 
 
 def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[str], str]:
@@ -94,6 +109,8 @@ def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[s
         return [BERT_TINY], "The smoke size downloads nothing larger."
     if is_chinese(" ".join(texts)):
         return [CHINESE_BERT], "The text is Chinese, which English models cannot read."
+    if not _looks_english(texts):
+        return [MULTILINGUAL], "The text does not look English, and this model knows 104 languages."
     if isinstance(job, Answer):
         # No quicker one follows: after 500 questions, BERT-Tiny is still behind the baseline.
         return [DISTILBERT_SQUAD], "A model that can already answer needs few questions."
@@ -105,17 +122,24 @@ def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[s
     return smaller, "It is the largest English model on our list that fits the time."
 
 
-def _unreadable(tokenizer: WordPiece, texts: Sequence[str]) -> str:
-    if (unknown := unknown_rate(tokenizer, texts)) > MOST_UNKNOWN:
-        return f"It cannot read {unknown:.0f}% of the text."
+def _looks_english(texts: Sequence[str]) -> bool:
+    """An English vocabulary cuts the words of other languages into many pieces, or lacks them."""
+    tokenizer = WordPiece.from_pretrained(BERT_TINY)
     words = [word for text in texts for word in text.split() if word.isalpha()]
     pieces = len(tokenizer.piece_ids(" ".join(words))) / max(len(words), 1)
-    if pieces > MOST_PIECES_A_WORD and not is_chinese(" ".join(texts)):
-        return f"It cuts a word into {pieces:.1f} pieces, so the text is probably not English."
-    return ""
+    return pieces <= MOST_PIECES_A_WORD and unknown_rate(tokenizer, texts) <= MOST_UNKNOWN
 
 
-def _minutes_a_step(config: BertConfig, length: int) -> float:
+def _minutes_an_example(
+    job: Job, items: Sequence[Any], tokenizer: WordPiece, config: BertConfig
+) -> float:
+    lengths = [len(tokenizer.encode(" ".join(job.texts(one)))) for one in items[:SAMPLED]]
+    at_once = mean(min(length, config.max_length) for length in lengths)
+    read = mean(lengths) if isinstance(job, Answer | Tag) else at_once  # they cut nothing off
+    return OVERHEAD * read * _minutes_a_token(config, round(at_once))
+
+
+def _minutes_a_token(config: BertConfig, length: int) -> float:
     """Time one block on this machine, since the others cost the same."""
     device = current_size().device
     with torch.random.fork_rng():
@@ -128,4 +152,4 @@ def _minutes_a_step(config: BertConfig, length: int) -> float:
             optimizer.step()
             torch.nn.utils.clip_grad_norm_(block.parameters(), 1.0).item()  # waits for a GPU
             seconds.append(time.perf_counter() - started)
-    return min(seconds) * config.layers / 60
+    return min(seconds) * config.layers / 60 / (BATCH_SIZE * length)
