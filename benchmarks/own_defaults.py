@@ -1,98 +1,99 @@
 """Chapter 22's defaults against its best cheap baseline, on the course's labelled sets.
 
-    python -m benchmarks.own_defaults --examples 500 --minutes 10 sst2 sst2-rare
+    python -m benchmarks.own_defaults --examples 500 --by-hand sst2 sst2-rare
 
 A name that ends in -rare thins the set until one item in ten has the wanted label. `--by-hand`
 also tries a third of the default rate and three times it, and chooses among them on validation.
 """
 
 import argparse
-import random
+import os
 import time
 import warnings
-from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 import torch
+from joblib import Memory, Parallel, delayed
 
-from bert_course import datasets
-from bert_course.chapters.ch22.jobs import JOBS
-from bert_course.chapters.ch22.planning import make_plan
+from benchmarks.own_sets import NAMES, parts
+from bert_course.chapters.ch22.planning import Plan, make_plan
 from bert_course.recipes.sizes import current_size
 from bert_course.startup import quicken_the_cpu
+from helpers.models import BertFamily
+from helpers.models.checkpoints import Checkpoint
 from helpers.tasks import Classifier
 from helpers.tasks.fitting import choose_settings
 
-VALIDATION, TEST = 100, 500
-# Each set's task, its loader, and the names of the parts to learn from and to score on.
-SETS: dict[str, tuple[str, Callable[[], Any], str]] = {
-    "sst2": ("classify", datasets.load_sentiment, "dev"),
-    "waimai": ("classify", datasets.load_chinese_text, "test"),
-    "conll": ("tag", datasets.load_entities, "dev"),
-    "speech": ("tag", datasets.load_parts_of_speech, "dev"),
-    "mrpc": ("classify", datasets.load_mrpc, "test"),
-    "sick": ("classify", datasets.load_sick, "test"),
-    "rte": ("classify", datasets.load_rte, "test"),
-    "mnli": ("classify", datasets.load_mnli, "test"),
-    "stsb": ("regress", datasets.load_stsb, "test"),
-    "squad": ("answer", datasets.load_questions, "held_out"),
-}
+HEADER = "Set | Examples | Measure | Model | Run | Estimate | Minutes | Baseline | Defaults"
 
 
-def thinned(items: list, task: str) -> list:
-    label = getattr(min(items, key=lambda one: str(getattr(one, "label", ""))), "label", None)
-    are_wanted = [set(i.tags) != {"O"} if task == "tag" else i.label == label for i in items]
-    others = [one for one, is_wanted in zip(items, are_wanted) if not is_wanted]
-    wanted = [one for one, is_wanted in zip(items, are_wanted) if is_wanted]
-    return others + wanted[: len(others) // 9]
+class Trial(NamedTuple):
+    minutes: float
+    validation: float
+    test: float
 
 
-def parts(name: str, examples: int) -> tuple[Any, list, list, list]:
-    task, load, scored = SETS[name.removesuffix("-rare")]
-    data = load()
-    pool, test = data.sample(5500) if name.startswith("sst2") else data.train, getattr(data, scored)
-    if name.endswith("-rare"):
-        pool, test = thinned(pool, task), thinned(test, task)
-    pool, test = (random.Random(0).sample(part, len(part)) for part in (pool, test))
-    train = pool[VALIDATION : VALIDATION + examples]
-    return JOBS[task].measured_on(train), train, pool[:VALIDATION], test[:TEST]
+def plan_for(name: str, examples: int, minutes: float) -> Plan:
+    job, train, validation, _ = parts(name, examples)
+    return make_plan(job, train, validation, minutes)
 
 
-def row(name: str, examples: int, minutes: float, by_hand: bool) -> list[str]:
-    job, train, validation, test = parts(name, examples)
-    plan, started = make_plan(job, train, validation, minutes), time.perf_counter()
+def trial(name: str, examples: int, plan: Plan, factor: float, quick: bool) -> tuple[float, ...]:
+    """One run of the plan, with the encoder's default rate times `factor`."""
+    warnings.simplefilter("ignore")
+    quicken_the_cpu()
+    if quick:
+        os.environ["COURSE_PRECISION"] = "bf16"
+        torch.set_float32_matmul_precision("medium")
+    job, _, validation, test = parts(name, examples)
+    rates = {}
+    if factor != 1:
+        config = Checkpoint(plan.start, BertFamily.layouts).config
+        usual = choose_settings(config, 1, reads_cls=job.model is Classifier)
+        rates = {"learning_rate": factor * usual["learning_rate"], "head_rate": usual["head_rate"]}
+    started = time.perf_counter()
+    model = job.fit(plan.start, plan.train, current_size().device, **plan.settings, **rates)
+    minutes = (time.perf_counter() - started) / 60
+    return minutes, *(job.score(job.predict(model, part), part) for part in (validation, test))
 
-    def fit(**rates: float) -> Any:
-        device = current_size().device
-        return job.fit(plan.start, train, device, dev=validation, epochs=plan.epochs, **rates)
 
-    model = fit()
-    spent, score = (time.perf_counter() - started) / 60, job.score(job.predict(model, test), test)
+def row(name: str, examples: int, plan: Plan, trials: list[Trial]) -> list[str]:
+    job, train, _, test = parts(name, examples)
     baseline = max(job.score(said, test) for said in job.baselines(train, test).values())
+    epochs = plan.settings.get("epochs")
     cells = [name, f"{len(train):,}", job.measure, plan.start.rpartition("/")[2]]
-    cells += [str(torch.get_num_threads())]
-    cells += [f"{number:.1f}" for number in (plan.minutes, spent, baseline, score)]
-    if by_hand:
-        usual = choose_settings(model.model.bert.config, 1, reads_cls=job.model is Classifier)
-        rate, head_rate = usual["learning_rate"], usual["head_rate"]
-        others = [fit(learning_rate=factor * rate, head_rate=head_rate) for factor in (1 / 3, 3)]
-        best = max([model, *others], key=lambda one: max(one.dev_scores))
-        cells.append(f"{job.score(job.predict(best, test), test):.1f}")
-    return cells
+    cells.append(f"{epochs} × {len(plan.train):,}" if epochs else "full")
+    numbers = [plan.minutes, trials[0].minutes, baseline, trials[0].test]
+    if len(trials) > 1:
+        numbers.append(max(trials, key=lambda one: one.validation).test)
+    return cells + [f"{number:.1f}" for number in numbers]
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=[*SETS, "sst2-rare", "conll-rare"])
+    parser.add_argument("sets", nargs="*", default=NAMES)
     parser.add_argument("--examples", type=int, default=500)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--by-hand", action="store_true")
+    parser.add_argument("--quick", action="store_true", help="train in bf16, a run on each core")
+    parser.add_argument("--keep", help="a folder of finished plans and runs, to go on from")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
     quicken_the_cpu()
-    header = "Set | Examples | Measure | Model | Cores | Estimate | Minutes | Baseline | Defaults"
-    print(f"| {header}{' | By hand' * given.by_hand} |")
-    for one in given.sets:
-        print(
-            f"| {' | '.join(row(one, given.examples, given.minutes, given.by_hand))} |", flush=True
-        )
+    kept = Memory(given.keep, verbose=0).cache
+    # A plan times the machine, so all are made before any training starts.
+    plans = {name: kept(plan_for)(name, given.examples, given.minutes) for name in given.sets}
+    factors = (1, 1 / 3, 3) if given.by_hand else (1,)
+    results = Parallel(-1 if given.quick else 1, return_as="generator")(
+        delayed(kept(trial))(name, given.examples, plan, factor, given.quick)
+        for name, plan in plans.items()
+        for factor in factors
+    )
+    print(f"| {HEADER}{' | By hand' * given.by_hand} |")
+    for name, plan in plans.items():
+        trials = [Trial(*next(results)) for _ in factors]
+        print(f"| {' | '.join(row(name, given.examples, plan, trials))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
