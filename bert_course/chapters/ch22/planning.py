@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import torch
 
 from bert_course.chapters.ch22.jobs import Answer, Job, Regress, Tag
+from bert_course.chapters.ch22.language import guess_language
 from bert_course.chapters.ch22.own_work import unknown_rate
 from bert_course.recipes.plans.rows import (
     BERT_TINY,
@@ -24,7 +25,6 @@ from helpers.models import BertConfig, BertFamily
 from helpers.models.bert import bert_block
 from helpers.models.checkpoints import Checkpoint
 from helpers.subwords import WordPiece
-from helpers.tasks.character_scores import is_chinese
 from helpers.tasks.early_stopping import LOOKS
 from helpers.tasks.fitting import BATCH_SIZE, choose_settings, rare_repeats
 from helpers.training import new_state
@@ -33,7 +33,6 @@ CASED_BERT = "google-bert/bert-base-cased"
 MULTILINGUAL = "distilbert/distilbert-base-multilingual-cased"
 SAMPLED = 300  # items, from which the language and the length are judged
 MOST_UNKNOWN = 5  # per cent of pieces
-MOST_PIECES_A_WORD = 1.8  # English needs about 1.3
 OVERHEAD = 1.3  # padding, the embeddings and the head
 ENOUGH_SIGHTS = 2000  # of examples, after which a model beats the next smaller one
 ENOUGH_STEPS, SMALLEST_BATCH = 125, 4  # a short run takes smaller batches, to make more steps
@@ -81,7 +80,7 @@ def make_plan(
     if in_full <= minutes:
         return Plan(name, train, {"dev": dev}, in_full, reasons)
 
-    reasons.append(f"In full it needs about {in_full:.0f} min.")
+    reasons.append(f"In full, {name} needs about {in_full:.0f} min.")
     if (excerpts := job.excerpts(shuffled)) != shuffled:
         each = _minutes_an_example(job, excerpts, tokenizer, config)
         reasons.append("Long passages are cut down to the part around the answer.")
@@ -107,9 +106,10 @@ def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[s
     """From the best and slowest to the quickest."""
     if current_size().name == "smoke":
         return [BERT_TINY], "The smoke size downloads nothing larger."
-    if is_chinese(" ".join(texts)):
+    language = guess_language(texts)
+    if language == "Chinese":
         return [CHINESE_BERT], "The text is Chinese, which English models cannot read."
-    if not _looks_english(texts):
+    if language != "English":
         return [MULTILINGUAL], "The text does not look English, and this model knows 104 languages."
     if isinstance(job, Answer):
         # No quicker one follows: after 500 questions, BERT-Tiny is still behind the baseline.
@@ -120,14 +120,6 @@ def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[s
     if isinstance(job, Tag) and any(text != text.lower() for text in texts):
         return [CASED_BERT, *smaller], "Capitals help a tagger, so a cased model comes first."
     return smaller, "It is the largest English model on our list that fits the time."
-
-
-def _looks_english(texts: Sequence[str]) -> bool:
-    """An English vocabulary cuts the words of other languages into many pieces, or lacks them."""
-    tokenizer = WordPiece.from_pretrained(BERT_TINY)
-    words = [word for text in texts for word in text.split() if word.isalpha()]
-    pieces = len(tokenizer.piece_ids(" ".join(words))) / max(len(words), 1)
-    return pieces <= MOST_PIECES_A_WORD and unknown_rate(tokenizer, texts) <= MOST_UNKNOWN
 
 
 def _minutes_an_example(
