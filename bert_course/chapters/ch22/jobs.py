@@ -55,9 +55,9 @@ class Job(ABC):
         """Why nothing can be learned from these items; empty if something can."""
         return ""
 
-    def informative(self, items: Items) -> int:
-        """How many items hold anything but the commonest label, as `fit` counts them."""
-        return len(items)
+    def informative(self, items: Items) -> Items:
+        """The items that hold anything but the commonest label, as `fit` counts them."""
+        return items
 
     def measured_on(self, items: Items) -> "Job":
         """The same job, with a measure that suits these labels."""
@@ -100,11 +100,14 @@ class Classify(Job):
             )
         return ""
 
-    def informative(self, items: Items) -> int:
-        return len(items) - (0 if self.regression else max(self.label_counts(items).values()))
+    def informative(self, items: Items) -> Items:
+        if self.regression:
+            return items
+        commonest = next(iter(self.label_counts(items)))
+        return [one for one in items if one.label != commonest]
 
     def measured_on(self, items: Items) -> Job:
-        is_skewed = not self.regression and self.informative(items) < len(items) / 5
+        is_skewed = not self.regression and len(self.informative(items)) < len(items) / 5
         return SkewedClassify() if is_skewed else self
 
     def fit(self, start: str | Path, items: Items, device: str, **settings: Any) -> Any:
@@ -168,8 +171,8 @@ class Tag(Job):
     def objection(self, items: Items) -> str:
         return "" if self.label_counts(items) else "Every tag is 'O': there is no entity to learn."
 
-    def informative(self, items: Items) -> int:
-        return sum(set(one.tags) != {"O"} for one in items)
+    def informative(self, items: Items) -> Items:
+        return [one for one in items if set(one.tags) != {"O"}]
 
     def measured_on(self, items: Items) -> Job:
         return self if are_bio(tag for one in items for tag in one.tags) else PlainTag()

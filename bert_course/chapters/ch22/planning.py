@@ -4,12 +4,13 @@ import math
 import random
 import time
 from collections.abc import Sequence
+from operator import itemgetter
 from statistics import mean
 from typing import Any, NamedTuple
 
 import torch
 
-from bert_course.chapters.ch22.jobs import Answer, Job, Regress, Tag
+from bert_course.chapters.ch22.jobs import Answer, Job, Tag
 from bert_course.chapters.ch22.language import guess_language
 from bert_course.chapters.ch22.own_work import unknown_rate
 from bert_course.recipes.plans.rows import (
@@ -34,7 +35,7 @@ MULTILINGUAL = "distilbert/distilbert-base-multilingual-cased"
 SAMPLED = 300  # items, from which the language and the length are judged
 MOST_UNKNOWN = 5  # per cent of pieces
 OVERHEAD = 1.3  # padding, the embeddings and the head
-ENOUGH_SIGHTS = 2000  # of examples, after which a model beats the next smaller one
+ENOUGH_EXAMPLES = 2000  # to see, for a model to be preferred to the next smaller one
 ENOUGH_STEPS, SMALLEST_BATCH = 125, 4  # a short run takes smaller batches, to make more steps
 FEWEST_KEPT = 100
 
@@ -61,10 +62,10 @@ def make_plan(
     texts = [" ".join(job.texts(one)) for one in shuffled[:SAMPLED]]
     are_pairs = bool(getattr(train[0], "pair", None))
     candidates, why = ([start], "You named it.") if start else _candidates(job, texts, are_pairs)
-    reasons, informative = [why], job.informative(train)
-    repeats = 1 if isinstance(job, Regress) else rare_repeats(informative, len(train))
+    reasons, informative = [why], len(job.informative(train))
+    repeats = rare_repeats(informative, len(train))
     # A short run repeats nothing, so it takes more examples to meet a rare label as often.
-    enough = min(2 * len(train), ENOUGH_SIGHTS) * repeats
+    enough = min(2 * len(train), ENOUGH_EXAMPLES) * repeats
     for name in candidates:
         tokenizer = WordPiece.from_pretrained(name)
         config = Checkpoint(name, BertFamily.layouts).config
@@ -84,7 +85,18 @@ def make_plan(
     if (excerpts := job.excerpts(shuffled)) != shuffled:
         each = _minutes_an_example(job, excerpts, tokenizer, config)
         reasons.append("Long passages are cut down to the part around the answer.")
+    if repeats > 1 and len(train) * each > minutes:
+        excerpts = _rare_first(job, excerpts)
     return _short_run(name, excerpts, epochs * repeats, each, minutes, reasons)
+
+
+def _rare_first(job: Job, items: Sequence[Any]) -> list[Any]:
+    """One item in four has a rare label while they last, so that a cut at the end spares them."""
+    rare = job.informative(items)
+    rare_ids = set(map(id, rare))
+    common = [one for one in items if id(one) not in rare_ids]
+    places = [(3 * i, one) for i, one in enumerate(rare)] + list(enumerate(common))
+    return [one for _, one in sorted(places, key=itemgetter(0))]
 
 
 def _short_run(

@@ -75,6 +75,13 @@ def test_a_short_run_keeps_to_the_time_and_uses_at_least_half_of_it(laptop, minu
     assert (f"{len(plan.train):,} of the 5,000" in str(plan)) == (len(plan.train) < 5000)
 
 
+@pytest.mark.parametrize(("rare", "kept"), [(10, 10), (400, 25)])
+def test_a_part_of_the_examples_keeps_the_rare_label(laptop, rare, kept):
+    rows = [Example(f"这家酒店的早餐很好吃{i}", None, "-+"[i < rare]) for i in range(5000)]
+    plan = make_plan(JOBS["classify"], rows, [], 0.01)
+    assert len(set(plan.train)) == 100 and sum(one.label == "+" for one in plan.train) == kept
+
+
 def test_a_run_of_few_examples_takes_smaller_batches(laptop):
     few, many = (
         make_plan(JOBS["classify"], REVIEWS * 10, [], m, planning.DISTILBERT) for m in (1, 12)
