@@ -8,18 +8,27 @@ from dataclasses import astuple
 from typing import Any, get_origin
 
 from bert_course import recipes
-from bert_course.recipes.plans.rows import CROSS_ENCODER, SENTENCE_ENCODER
+from bert_course.recipes.plans.rows import (
+    CASED_BERT,
+    CROSS_ENCODER,
+    DISTILBERT,
+    MULTILINGUAL,
+    SENTENCE_ENCODER,
+)
 from bert_course.recipes.sizes import BERT_BASE, BERT_TINY, CHINESE_BERT, SST2_DISTILBERT, Size
 
 # The models that chapters name at every size. The others are in the table of sizes.
 MODELS = (BERT_TINY, SST2_DISTILBERT, "distilbert/distilgpt2", "albert/albert-base-v2")
 SEARCH_MODELS = (SENTENCE_ENCODER, CROSS_ENCODER)
-TOKENIZERS = (BERT_BASE, "google-bert/bert-base-cased", CHINESE_BERT, "openai-community/gpt2")
+TOKENIZERS = (BERT_BASE, CASED_BERT, CHINESE_BERT, "openai-community/gpt2")
+# Above the smoke size, chapter 22 may also choose these for the learner's own file.
+OWN_DATA_MODELS = (DISTILBERT, CASED_BERT, MULTILINGUAL)
 
 
 def hub_models(size: Size) -> dict[str, bool]:
     """Each model's name, and whether its weights are needed as well as its tokenizer."""
     sized = [value for value in astuple(size) if isinstance(value, str) and "/" in value]
+    sized += OWN_DATA_MODELS if size.name != "smoke" else ()
     return dict.fromkeys(TOKENIZERS, False) | dict.fromkeys([*MODELS, *SEARCH_MODELS, *sized], True)
 
 

@@ -15,10 +15,12 @@ from bert_course.chapters.ch22.language import guess_language
 from bert_course.chapters.ch22.own_work import unknown_rate
 from bert_course.recipes.plans.rows import (
     BERT_TINY,
+    CASED_BERT,
     CHINESE_BERT,
     CROSS_ENCODER,
     DISTILBERT,
     DISTILBERT_SQUAD,
+    MULTILINGUAL,
     SENTENCE_ENCODER,
 )
 from bert_course.recipes.sizes import current_size
@@ -30,8 +32,6 @@ from helpers.tasks.early_stopping import LOOKS
 from helpers.tasks.fitting import BATCH_SIZE, choose_settings, rare_repeats
 from helpers.training import new_state
 
-CASED_BERT = "google-bert/bert-base-cased"
-MULTILINGUAL = "distilbert/distilbert-base-multilingual-cased"
 SAMPLED = 300  # items, from which the language and the length are judged
 MOST_UNKNOWN = 5  # per cent of pieces
 OVERHEAD = 1.3  # padding, the embeddings and the head

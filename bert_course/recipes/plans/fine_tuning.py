@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bert_course.recipes.plans.rows import (
     BERT_BASE,
     BERT_TINY,
+    CASED_BERT,
     DISTILBERT,
     DISTILBERT_SQUAD,
     Floor,
@@ -43,7 +44,7 @@ class FineTuningSettings:
 
     # --- Chapter 16
     # The BERT that is fine-tuned on all the tagged sentences.
-    entity_bert: str = by_size(BERT_TINY, BERT_TINY, "google-bert/bert-base-cased")
+    entity_bert: str = by_size(BERT_TINY, BERT_TINY, CASED_BERT)
     # Its peak learning rate.
     entity_learning_rate: float = by_size(0.003, 0.0003, 5e-05)
     # None means all.

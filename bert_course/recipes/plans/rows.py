@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 BERT_TINY = "google/bert_uncased_L-2_H-128_A-2"
 BERT_BASE = "google-bert/bert-base-uncased"
+CASED_BERT = "google-bert/bert-base-cased"
 CHINESE_BERT = "google-bert/bert-base-chinese"
 DISTILBERT = "distilbert/distilbert-base-uncased"
 DISTILBERT_SQUAD = "distilbert/distilbert-base-cased-distilled-squad"
+MULTILINGUAL = "distilbert/distilbert-base-multilingual-cased"
 SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 SST2_DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -2,6 +2,8 @@ import pytest
 
 from bert_course.chapters.ch22 import JOBS, job_for, make_plan, planning, sample_file, verdict
 from bert_course.chapters.ch22.excerpts import OTHER_WORDS
+from bert_course.commands.needs import hub_models
+from bert_course.recipes.sizes import SIZE_NAMES, size_named
 from helpers.data import read_squad
 from helpers.data.examples import Answer, Example, Question, Sentence
 
@@ -45,6 +47,20 @@ def test_the_model_follows_the_language_and_the_task(laptop):
     assert make_plan(JOBS["tag"], names, [], 20).start == planning.CASED_BERT
     pairs = [one._replace(pair="A good film.") for one in REVIEWS]
     assert make_plan(JOBS["classify"], pairs, [], 20).start == planning.CROSS_ENCODER
+
+
+@pytest.mark.parametrize("size", SIZE_NAMES)
+def test_a_pack_holds_the_weights_of_every_model_that_may_be_chosen(size, monkeypatch):
+    monkeypatch.setenv("COURSE_SIZE", size)
+    chosen = {
+        name
+        for job in JOBS.values()
+        for text in ("It is a fine film.", "这家酒店的早餐很好吃", "Der Hauptdarsteller überzeugt")
+        for are_pairs in (False, True)
+        for name in planning._candidates(job, [text] * 100, are_pairs)[0]
+    }
+    packed = {name for name, with_weights in hub_models(size_named(size)).items() if with_weights}
+    assert len(chosen) == (1 if size == "smoke" else 8) and chosen <= packed
 
 
 def test_a_rare_label_gets_a_smaller_model_rather_than_a_short_run(laptop):
