@@ -75,7 +75,8 @@ def main() -> None:
     parser.add_argument("--examples", type=int, default=500)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--by-hand", action="store_true")
-    parser.add_argument("--quick", action="store_true", help="train in bf16, a run on each core")
+    parser.add_argument("--side-by-side", action="store_true", help="a run on each core")
+    parser.add_argument("--quick", action="store_true", help="side by side, and in bf16")
     parser.add_argument("--keep", help="a folder of finished plans and runs, to go on from")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
@@ -84,7 +85,7 @@ def main() -> None:
     # A plan times the machine, so all are made before any training starts.
     plans = {name: kept(plan_for)(name, given.examples, given.minutes) for name in given.sets}
     factors = (1, 1 / 3, 3) if given.by_hand else (1,)
-    results = Parallel(-1 if given.quick else 1, return_as="generator")(
+    results = Parallel(-1 if given.quick or given.side_by_side else 1, return_as="generator")(
         delayed(kept(trial))(name, given.examples, plan, factor, given.quick)
         for name, plan in plans.items()
         for factor in factors
