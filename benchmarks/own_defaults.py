@@ -46,13 +46,12 @@ def trial(name: str, examples: int, plan: Plan, factor: float, quick: bool) -> t
         os.environ["COURSE_PRECISION"] = "bf16"
         torch.set_float32_matmul_precision("medium")
     job, _, validation, test = parts(name, examples)
-    rates = {}
-    if factor != 1:
-        config = Checkpoint(plan.start, BertFamily.layouts).config
-        usual = choose_settings(config, 1, reads_cls=job.model is Classifier)
-        rates = {"learning_rate": factor * usual["learning_rate"], "head_rate": usual["head_rate"]}
+    config = Checkpoint(plan.start, BertFamily.layouts).config
+    usual = choose_settings(config, 1, reads_cls=job.model is Classifier)
+    rate = factor * plan.settings.get("learning_rate", usual["learning_rate"])
+    rates = {} if factor == 1 else {"learning_rate": rate, "head_rate": usual["head_rate"]}
     started = time.perf_counter()
-    model = job.fit(plan.start, plan.train, current_size().device, **plan.settings, **rates)
+    model = job.fit(plan.start, plan.train, current_size().device, **plan.settings | rates)
     minutes = (time.perf_counter() - started) / 60
     return minutes, *(job.score(job.predict(model, part), part) for part in (validation, test))
 

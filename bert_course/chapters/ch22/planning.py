@@ -38,6 +38,7 @@ OVERHEAD = 1.3  # padding, the embeddings and the head
 ENOUGH_EXAMPLES = 2000  # to see, for a model to be preferred to the next smaller one
 ENOUGH_STEPS, SMALLEST_BATCH = 125, 4  # a short run takes smaller batches, to make more steps
 FEWEST_KEPT = 100
+HURRIED_TAGGER = 3  # times the encoder's usual rate
 
 
 class Plan(NamedTuple):
@@ -87,7 +88,8 @@ def make_plan(
         reasons.append("Long passages are cut down to the part around the answer.")
     if repeats > 1 and len(train) * each > minutes:
         excerpts = _rare_first(job, excerpts)
-    return _short_run(name, excerpts, epochs * repeats, each, minutes, reasons)
+    plan = _short_run(name, excerpts, epochs * repeats, each, minutes, reasons)
+    return _hurried(plan, config) if isinstance(job, Tag) else plan
 
 
 def _rare_first(job: Job, items: Sequence[Any]) -> list[Any]:
@@ -112,6 +114,18 @@ def _short_run(
     if estimate > minutes:
         why.append("That is the shortest run worth making, and it takes longer than MINUTES.")
     return Plan(start, kept, {"epochs": epochs, "batch_size": batch_size}, estimate, why)
+
+
+def _hurried(plan: Plan, config: BertConfig) -> Plan:
+    """A tagger learns from every word of a batch, so it stays steady where a classifier may not."""
+    if plan.settings["batch_size"] < BATCH_SIZE:
+        return plan
+    usual = choose_settings(config, len(plan.train))
+    rate = HURRIED_TAGGER * usual["learning_rate"]
+    return plan._replace(
+        settings=plan.settings | {"learning_rate": rate, "head_rate": usual["head_rate"]},
+        reasons=[*plan.reasons, f"To make up for that, the encoder's rate rises to {rate:.2g}."],
+    )
 
 
 def _candidates(job: Job, texts: Sequence[str], are_pairs: bool) -> tuple[list[str], str]:

@@ -105,6 +105,17 @@ def test_a_run_of_few_examples_takes_smaller_batches(laptop):
     assert (few.settings["batch_size"], many.settings["batch_size"]) == (4, 16)
 
 
+def test_only_a_taggers_short_run_in_full_batches_raises_the_rate(laptop):
+    names = [Sentence(["Ada", "sang"], ["B-PER", "O"])] * 5000
+    whole, short, tiny = (
+        make_plan(JOBS["tag"], names, [], m, planning.CASED_BERT) for m in (600, 12, 1)
+    )
+    assert short.settings["learning_rate"] == pytest.approx(1.5e-4) and "0.00015" in str(short)
+    assert short.settings["head_rate"] == pytest.approx(1.5e-3)
+    classifier = make_plan(JOBS["classify"], REVIEWS * 10, [], 12)
+    assert not any("learning_rate" in plan.settings for plan in (whole, tiny, classifier))
+
+
 def test_only_a_short_run_cuts_passages(laptop):
     context = "Nothing happened. " * 200 + "Ada left."
     asked = [Question("Who left?", context, (Answer("Ada", context.index("Ada")),))] * 200
